@@ -4,13 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.lakestats.api.AnalyzeOptions;
-import io.lakestats.api.Lakestats;
 import io.lakestats.api.RecomputeOptions;
 import io.lakestats.api.RefreshOptions;
 import io.lakestats.api.RefreshResult;
 import io.lakestats.api.RefreshResult.Outcome;
-import io.lakestats.api.TableStatistics;
-import io.lakestats.api.TableStatus;
 import io.lakestats.api.TableStatus.State;
 import io.lakestats.api.internal.catalog.Catalog;
 import io.lakestats.api.internal.catalog.Datalake;
@@ -27,42 +24,19 @@ import io.lakestats.dictionary.internal.Dictionary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a refresh reads and keeps, case by case. */
-class RefreshTest {
-  @TempDir Path folder;
-  private Lakestats lakestats;
-
-  @BeforeEach
-  void open() {
-    lakestats = Lakestats.open(folder.resolve("stats.db").toString());
-  }
-
-  @AfterEach
-  void close() {
-    lakestats.close();
-  }
-
+class RefreshTest extends RefreshFixture {
   @ParameterizedTest
   @ValueSource(strings = {"DELTA", "ICEBERG"})
   void onlyWhatChangedIsRead(Format format) throws IOException {
@@ -231,82 +205,6 @@ class RefreshTest {
     assertThat(count("SELECT COUNT(*) FROM StatsHistory")).isZero();
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "UPDATE SegmentSummary SET Summary = substr(Summary, 1, length(Summary) / 2)",
-        "UPDATE SegmentSummary SET Summary = x'' WHERE SummaryKey LIKE '%city%'",
-        "UPDATE Segment SET Members = zeroblob(40)"
-      })
-  void aDamagedSegmentIsRebuiltWithAWarning(String damage) throws IOException {
-    ModelTable table = analyzed(Format.PARQUET, 40, 3);
-    execute(damage);
-    table.append(1, 3);
-
-    RefreshResult result = refreshRightly(table);
-    assertThat(result.warnings()).singleElement().asString().contains("damaged", "rebuilt");
-    assertThat(result.filesRead()).isEqualTo(41);
-    assertThat(lakestats.analyze(path(table)).warnings()).isEmpty();
-  }
-
-  @Test
-  void aDamagedTrunkOrListOfFilesCostsNoScan() throws IOException {
-    ModelTable table = analyzed(Format.PARQUET, 40, 3);
-    execute(
-        "UPDATE SegmentSummary SET Summary = x'00' WHERE SegmentId IN (SELECT SegmentId FROM Segment WHERE Kind = 'TRUNK')");
-    execute("UPDATE FileSet SET Files = x'00'");
-
-    RefreshResult result = refreshRightly(table);
-    assertThat(result.warnings()).hasSize(1);
-    assertThat(result.filesRead()).isZero();
-    assertThat(status(table).state()).isEqualTo(State.FRESH);
-  }
-
-  @Test
-  void aFileVacuumedDuringTheScanLeavesTheOldEntriesAndTheNextRunResumes() throws IOException {
-    ModelTable table = analyzed(Format.DELTA, 1, 3);
-    TableStatistics before = show(table);
-    table.append(72, 3);
-    ModelTable.Slice vacuumed = table.files().get(71);
-    RefreshOptions vacuuming =
-        RefreshOptions.defaults()
-            .withThreads(1)
-            .withProgress(
-                (name, progress) -> {
-                  table.folder.resolve(vacuumed.name()).toFile().delete();
-                  assertThat(show(table)).isEqualTo(before);
-                });
-
-    RefreshResult failed = refresh(table, vacuuming);
-    assertThat(failed.outcome()).isEqualTo(Outcome.FAILED);
-    assertThat(failed.error().orElseThrow()).hasMessageContainingAll(vacuumed.name(), "VACUUM");
-    assertThat(show(table)).isEqualTo(before);
-
-    table.deleteByCopy(vacuumed, row -> true);
-    assertThat(refreshRightly(table).filesRead()).isBetween(1L, 24L);
-  }
-
-  @Test
-  void aScanThatOutlastsTheBudgetIsDeferredAndResumed() throws IOException {
-    ModelTable table = analyzed(Format.PARQUET, 1, 3);
-    table.append(60, 3);
-    Duration budget = Duration.ofMillis(400);
-    RefreshOptions slow =
-        RefreshOptions.defaults()
-            .withTimeBudget(budget)
-            .withProgress(
-                (name, progress) -> {
-                  for (Instant end = Instant.now().plus(budget); Instant.now().isBefore(end); ) {
-                    LockSupport.parkNanos(budget.toNanos());
-                  }
-                });
-
-    assertThat(refresh(table, slow).outcome()).isEqualTo(Outcome.DEFERRED);
-    assertThat(show(table).rows()).isEqualTo(3);
-    assertThat(count("SELECT COUNT(*) FROM Lease")).isZero();
-    assertThat(refreshRightly(table).outcome()).isEqualTo(Outcome.REFRESHED);
-  }
-
   @Test
   void theStalestTableComesFirstAndTheThresholdSparesTheRest() throws IOException {
     ModelTable little = analyzed(Format.ICEBERG, 1, 100);
@@ -353,22 +251,6 @@ class RefreshTest {
   }
 
   @Test
-  void theLeaseOfAKilledProcessPutsOffCleanUpOnlyUntilItExpires() throws IOException {
-    ModelTable table = analyzed(Format.DELTA, 2, 5);
-    execute(
-        "INSERT INTO Lease (LeaseId, Location, ExpiresAtSeconds) SELECT 'killed', Location, 9e9 FROM Segment");
-    table.overwrite(2, 5);
-    refreshRightly(table);
-    assertThat(count("SELECT COUNT(*) FROM Segment")).isEqualTo(2);
-
-    execute("UPDATE Lease SET ExpiresAtSeconds = 1");
-    table.overwrite(2, 5);
-    refreshRightly(table);
-    assertThat(count("SELECT COUNT(*) FROM Segment")).isEqualTo(1);
-    assertThat(count("SELECT COUNT(*) FROM FileSet")).isEqualTo(1);
-  }
-
-  @Test
   void anEntryLoadedWithValuesIsNeverOverwritten() throws IOException {
     ModelTable table = analyzed(Format.DELTA, 1, 10);
     ColumnStatistics loaded = entry(table, "city");
@@ -405,40 +287,10 @@ class RefreshTest {
     assertThat(show(table).rows()).isEqualTo(600);
   }
 
-  private ModelTable analyzed(Format format, int files, int rowsEach) throws IOException {
-    ModelTable table = format.create(folder.resolve("t"), new Random(1));
-    table.append(files, rowsEach);
-    assertThat(lakestats.analyze(path(table)).filesRead()).isEqualTo(files);
-    return table;
-  }
-
   private List<String> outcomes(RefreshOptions options) {
     return lakestats.refresh(List.of("lake1"), options).stream()
         .map(result -> result.table() + " " + result.outcome())
         .toList();
-  }
-
-  private RefreshResult refreshRightly(ModelTable table) {
-    RefreshResult result = refresh(table);
-    assertThat(result.error()).isEmpty();
-    Truth.assertDescribe(show(table), table.rows());
-    return result;
-  }
-
-  private RefreshResult refresh(ModelTable table) {
-    return refresh(table, RefreshOptions.defaults());
-  }
-
-  private RefreshResult refresh(ModelTable table, RefreshOptions options) {
-    return lakestats.refresh(List.of(path(table)), options).get(0);
-  }
-
-  private TableStatus status(ModelTable table) {
-    return lakestats.status(List.of(path(table))).get(0);
-  }
-
-  private TableStatistics show(ModelTable table) {
-    return lakestats.show(path(table));
   }
 
   private ColumnStatistics entry(ModelTable table, String name) {
@@ -463,27 +315,7 @@ class RefreshTest {
     }
   }
 
-  private void execute(String sql) {
-    count(sql + " RETURNING 1");
-  }
-
-  private long count(String query) {
-    try (Connection connection =
-            DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("stats.db"));
-        Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery(query)) {
-      assertThat(result.next()).isTrue();
-      return result.getLong(1);
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
   private static AnalyzeOptions columns(String list) {
     return AnalyzeOptions.defaults().withColumns(ColumnPath.parseList(list));
-  }
-
-  private static String path(ModelTable table) {
-    return table.folder.toString();
   }
 }
