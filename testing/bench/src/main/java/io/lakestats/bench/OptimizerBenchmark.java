@@ -154,6 +154,11 @@ final class OptimizerBenchmark implements AutoCloseable {
     double[] wall = new double[2];
     double[] cpu = new double[2];
     boolean weStart = false;
+    // Whoever ran first would pay for Spark's start and for opening the tables.
+    workload.queries().values().stream()
+        .findFirst()
+        .ifPresent(
+            query -> new QueryRace(spark, query, sides.get(1), limitSeconds, false).runRound());
     for (Map.Entry<String, String> query : workload.queries().entrySet()) {
       weStart = !weStart;
       QueryRace race = new QueryRace(spark, query.getValue(), sides.get(1), limitSeconds, weStart);
@@ -173,7 +178,9 @@ final class OptimizerBenchmark implements AutoCloseable {
         print("Cut off: %s, %s", query.getKey(), race);
       }
       if (race.isNotablySlower()) {
-        print("Over 20%% slower: %s, %s", query.getKey(), race);
+        print(
+            "Over 20%% slower, with %s plan: %s, %s",
+            race.hasSamePlans() ? "the same" : "another", query.getKey(), race);
       }
     }
     print(

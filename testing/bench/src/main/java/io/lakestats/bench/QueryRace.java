@@ -58,6 +58,16 @@ final class QueryRace {
     return with.wall > NOTABLY_SLOWER * without.wall;
   }
 
+  /** If so, a difference in time is noise, or the time of planning. */
+  boolean hasSamePlans() {
+    return planWithoutIds(with).equals(planWithoutIds(without));
+  }
+
+  private String planWithoutIds(Side side) {
+    return String.valueOf(spark.plan(query, side.settings).values("plan").get(0))
+        .replaceAll("(#|plan_id=)\\d+", "");
+  }
+
   boolean hasDifferentResults() {
     return results.size() > 1;
   }
