@@ -10,7 +10,8 @@ import java.util.function.Function;
  * tables' models, so new statistics make it a new one. Not thread-safe.
  */
 final class RecentAnswers<Q, A> {
-  private static final int MOST = 2000;
+  // Several hundred queries, each with some dozens of nodes.
+  private static final int MOST = 20_000;
 
   // Softly, since it keeps models alive that nothing else needs.
   private SoftReference<Map<Q, A>> kept = new SoftReference<>(null);

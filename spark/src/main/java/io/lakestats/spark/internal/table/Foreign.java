@@ -4,8 +4,10 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -14,6 +16,15 @@ import java.util.stream.Stream;
  * own classes of Iceberg have other names.
  */
 record Foreign(Object target) {
+  // Planning makes hundreds of calls, and getMethods copies every method each time.
+  private static final ClassValue<Map<String, List<Method>>> METHODS_BY_NAME =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, List<Method>> computeValue(Class<?> type) {
+          return Stream.of(type.getMethods()).collect(Collectors.groupingBy(Method::getName));
+        }
+      };
+
   /** Returns a class of the same copy of Iceberg, for its static methods. */
   Foreign type(String simpleName) {
     try {
@@ -32,7 +43,7 @@ record Foreign(Object target) {
   }
 
   boolean has(String method) {
-    return Stream.of(target.getClass().getMethods()).anyMatch(one -> one.getName().equals(method));
+    return METHODS_BY_NAME.get(target.getClass()).containsKey(method);
   }
 
   Foreign get(String method, Object... arguments) {
@@ -48,8 +59,8 @@ record Foreign(Object target) {
             .map(one -> one instanceof Foreign wrapped ? wrapped.target : one)
             .toArray();
     Method method =
-        Stream.of(type.getMethods())
-            .filter(one -> one.getName().equals(name) && accepts(one, plain))
+        METHODS_BY_NAME.get(type).getOrDefault(name, List.of()).stream()
+            .filter(one -> accepts(one, plain))
             .findFirst()
             .orElseThrow(() -> new IllegalStateException(type + " has no method " + name));
     try {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SplittableRandom;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,12 @@ public final class Draws {
   private final double domain;
   private final Optional<Origin> origin;
   private @Nullable List<Value> sorted;
+
+  private record Extremes(Value least, Value greatest) {
+    boolean enclose(Value value) {
+      return SqlOrder.compare(least, value) <= 0 && SqlOrder.compare(value, greatest) <= 0;
+    }
+  }
 
   private Draws(List<@Nullable Value> values, double domain, Optional<Origin> origin) {
     this.values = values;
@@ -88,10 +95,19 @@ public final class Draws {
 
   /** Returns the values from the least to the greatest that was drawn. */
   ValueSet range() {
-    List<Value> all = sorted();
-    return all.isEmpty()
-        ? ValueSet.NOT_NULL
-        : ValueSet.of(Range.closed(all.get(0), all.get(all.size() - 1)));
+    return extremes()
+        .map(drawn -> ValueSet.of(Range.closed(drawn.least, drawn.greatest)))
+        .orElse(ValueSet.NOT_NULL);
+  }
+
+  private Optional<Extremes> extremes() {
+    return known()
+        .min(SqlOrder::compare)
+        .map(least -> new Extremes(least, known().max(SqlOrder::compare).orElseThrow()));
+  }
+
+  private Stream<Value> known() {
+    return values.stream().filter(Objects::nonNull);
   }
 
   /**
@@ -125,15 +141,11 @@ public final class Draws {
    * Returns the share of its values that lie within another column's range; 1 if that is not known.
    */
   public double shareWithin(Draws other) {
-    List<Value> own = sorted();
-    List<Value> theirs = other.sorted();
-    if (own.isEmpty() || theirs.isEmpty() || !SqlOrder.canCompare(own.get(0), theirs.get(0))) {
-      return 1;
-    }
-    Range range = Range.closed(theirs.get(0), theirs.get(theirs.size() - 1));
-    Value[] ascending = own.toArray(Value[]::new);
-    int within = range.to().rankIn(ascending) - range.from().rankIn(ascending);
-    return (within + 0.5) / (own.size() + 0.5);
+    return known()
+        .findFirst()
+        .flatMap(own -> other.extremes().filter(theirs -> SqlOrder.canCompare(own, theirs.least)))
+        .map(theirs -> (known().filter(theirs::enclose).count() + 0.5) / (known().count() + 0.5))
+        .orElse(1.0);
   }
 
   public boolean isKnown() {
@@ -147,7 +159,7 @@ public final class Draws {
   /** Returns the values that are not null, in ascending order. */
   public List<Value> sorted() {
     if (sorted == null) {
-      sorted = values.stream().filter(Objects::nonNull).sorted(SqlOrder::compare).toList();
+      sorted = known().sorted(SqlOrder::compare).toList();
     }
     return sorted;
   }

@@ -13,7 +13,6 @@ import io.lakestats.core.internal.estimate.model.ValueSet;
 import io.lakestats.core.internal.estimate.model.ValueSet.Range;
 import io.lakestats.core.internal.estimate.plan.Plan;
 import io.lakestats.core.internal.estimate.table.Condition;
-import io.lakestats.core.internal.estimate.table.FilterEstimator.Filtered;
 import io.lakestats.core.internal.estimate.table.TableScan;
 import io.lakestats.core.internal.estimate.table.Trace;
 import io.lakestats.core.internal.expression.Binder;
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 public final class ScannedTable implements RowSource {
   private final String alias;
   private final FilteredTable source;
-  private final TableModel table;
-  private final Filtered filtered;
   private final Map<FilteredTable, ScannedTable> narrowed = new HashMap<>();
   private final Map<ExpressionStats, Draws> draws = new HashMap<>();
   private int @Nullable [] drawnRows;
@@ -40,8 +37,6 @@ public final class ScannedTable implements RowSource {
   private ScannedTable(String alias, FilteredTable source) {
     this.alias = alias;
     this.source = source;
-    table = source.table;
-    filtered = source.filtered;
   }
 
   /**
@@ -73,19 +68,19 @@ public final class ScannedTable implements RowSource {
 
   @Override
   public RowCountEstimate rows() {
-    return filtered.rows();
+    return source.filtered.rows();
   }
 
   public TableModel table() {
-    return table;
+    return source.table;
   }
 
   public ExpressionStats stats(Expression expression) {
-    return table.stats(withoutAlias(expression));
+    return table().stats(withoutAlias(expression));
   }
 
   public Condition condition() {
-    return filtered.condition();
+    return source.filtered.condition();
   }
 
   /** Returns it as a join sees it, under the further conditions that its partners imply. */
@@ -106,20 +101,20 @@ public final class ScannedTable implements RowSource {
   @Override
   public Draws draws(ColumnRef column, Trace trace) {
     ExpressionStats stats = stats(column);
-    trace.used(table, stats, table.sampleBasis());
+    trace.used(table(), stats, table().sampleBasis());
     trace.restsOn(stats.distribution().distinctBasis());
     return draws.computeIfAbsent(
-        stats, unused -> draw(stats).withOrigin(Optional.of(new Origin(table, stats))));
+        stats, unused -> draw(stats).withOrigin(Optional.of(new Origin(table(), stats))));
   }
 
   /** Returns how many sampled rows pass its filter. */
   int sampledRows() {
-    return filtered.matches().cardinality();
+    return source.filtered.matches().cardinality();
   }
 
   private Draws draw(ExpressionStats stats) {
     Distribution distribution = stats.distribution();
-    ValueSet possible = filtered.valuesOf(stats);
+    ValueSet possible = source.filtered.valuesOf(stats);
     RankedColumn sampled =
         stats.sampled().filter(found -> found.sample().uniformRows() > 0).orElse(null);
     if (possible.hasOnlyPoints() && possible.ranges().size() == 1 && !possible.hasNull()) {
