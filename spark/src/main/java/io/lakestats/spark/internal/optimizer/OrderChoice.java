@@ -10,6 +10,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
@@ -85,6 +86,7 @@ final class OrderChoice {
                 Bound.conditions(inputs, group.conjuncts()),
                 graph,
                 group.written(),
+                group.inputs().stream().anyMatch(OrderChoice::isSlow),
                 feedsJoin));
     notes.add(decision.reason());
     List<LogicalPlan> newInputs =
@@ -133,6 +135,10 @@ final class OrderChoice {
   private Optional<LogicalPlan> keep(LogicalPlan top, String reason) {
     notes.add("Left the joins of " + estimation.nameOf(top) + " to Spark: " + reason + ".");
     return Optional.empty();
+  }
+
+  private static boolean isSlow(LogicalPlan input) {
+    return input.exists(node -> node instanceof Join || node instanceof Aggregate);
   }
 
   private boolean isPartitionKey(Attribute column) {

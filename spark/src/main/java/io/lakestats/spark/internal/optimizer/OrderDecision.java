@@ -31,9 +31,13 @@ record OrderDecision(JoinTree order, Map<Long, RowCountEstimate> rows, String re
   // A guess at how many rows pass through a join while one is shuffled and sorted.
   private static final double SHUFFLE_COST = 4;
 
+  // A guess at the share of the inputs' rows below which a saving cannot be felt.
+  private static final double NEGLIGIBLE_SHARE = 0.01;
+
   /**
    * All that a decision depends on.
    *
+   * @param hasSlowInput whether an input is itself the result of a join or an aggregate
    * @param feedsJoin whether the group's rows go straight into another join
    */
   record Question(
@@ -41,6 +45,7 @@ record OrderDecision(JoinTree order, Map<Long, RowCountEstimate> rows, String re
       List<io.lakestats.core.internal.expression.Expression> conditions,
       JoinGraph graph,
       JoinTree written,
+      boolean hasSlowInput,
       boolean feedsJoin) {}
 
   static OrderDecision of(Question question, PlanEstimator estimator) {
@@ -55,12 +60,19 @@ record OrderDecision(JoinTree order, Map<Long, RowCountEstimate> rows, String re
     double bestCost = search.cost(best);
     double saved = writtenCost - bestCost;
     double writtenShuffles = search.shuffledRows(question.written);
-    boolean shufflesMore = search.shuffledRows(best) - writtenShuffles > saved;
+    double addedShuffles = search.shuffledRows(best) - writtenShuffles;
+    boolean shufflesMore = addedShuffles > saved;
     double gain = shufflesMore || isInDoubt(question, group) ? CLEAR_GAIN_IN_DOUBT : CLEAR_GAIN;
     boolean isBetter = writtenCost > (bestCost + 1) * gain;
     // The join above may use the written order's partitioning, which another order can lose.
     if (isBetter && question.feedsJoin && writtenShuffles > 0) {
       isBetter = saved > SHUFFLE_COST * group.rows(bits(best.inputs())).rows();
+    }
+    // Another order can make a scan wait for that input, where the two ran side by side.
+    if (isBetter && question.hasSlowInput) {
+      double inputRows =
+          IntStream.range(0, group.size()).mapToDouble(input -> search.rows(1L << input)).sum();
+      isBetter = saved - addedShuffles > NEGLIGIBLE_SHARE * inputRows;
     }
     JoinTree order = isBetter ? best : question.written;
     search.estimate(order);
