@@ -174,7 +174,7 @@ class JoinOrderTest {
     // The better order saves 9 rows, beside 4,000 visits that are read either way.
     String query =
         "SELECT count(*) FROM users u JOIN visits v ON v.id = u.id JOIN (%s) o ON o.id = u.id WHERE length(u.code) = 1";
-    String few = "SELECT id FROM purchases o WHERE id % 500 = 7";
+    String few = "SELECT id FROM purchases o WHERE o.user = 7";
 
     assertOrder(query.formatted(few), "o u v", "o u");
     assertOrder(query.formatted(few + " GROUP BY id"), "o u v", "u v");
